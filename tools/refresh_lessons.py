@@ -25,7 +25,7 @@ PICTURE = re.compile(r"(?<=png;base64,)[A-Za-z0-9+/=]+")
 def refresh(path: Path) -> None:
     notebook = nbformat.read(path, as_version=4)
     # Versions of Pillow compress differently, so a picture with the same pixels is left alone.
-    stored = {_decode(old).tobytes(): old for old in PICTURE.findall(nbformat.writes(notebook))}
+    stored = {_pixels(old): old for old in PICTURE.findall(nbformat.writes(notebook))}
     NotebookClient(notebook, kernel_name="python3", coalesce_streams=True).execute()
     notebook.metadata, notebook.nbformat_minor = nbformat.from_dict(METADATA), 5
     for number, cell in enumerate(notebook.cells):
@@ -41,15 +41,19 @@ def refresh(path: Path) -> None:
 
 
 def _decode(encoded: str) -> Image.Image:
-    return Image.open(io.BytesIO(base64.b64decode(encoded))).convert("RGB")
+    return Image.open(io.BytesIO(base64.b64decode(encoded)))
+
+
+def _pixels(encoded: str) -> bytes:
+    return _decode(encoded).convert("RGB").tobytes()
 
 
 def _shrink(encoded: str, stored: dict[bytes, str]) -> str:
     """A live frame is compressed for speed; a stored one is compressed for size."""
-    picture, smaller = _decode(encoded), io.BytesIO()
-    if unchanged := stored.get(picture.tobytes()):
+    if unchanged := stored.get(_pixels(encoded)):
         return unchanged
-    picture.save(smaller, "png", optimize=True)
+    smaller = io.BytesIO()
+    _decode(encoded).save(smaller, "png", optimize=True)
     return base64.b64encode(smaller.getvalue()).decode()
 
 

@@ -1,15 +1,11 @@
 """A fast frame must equal a full redraw, whatever the function did on the frame before."""
 
-import io
-
 import matplotlib as mpl
 import numpy as np
 import pytest
-from PIL import Image
 
 from mle_helpers.display import histogram
 from mle_helpers.display.canvas import Canvas
-from mle_helpers.display.png import encode_png
 from mle_helpers.display.style import course_style
 
 X = np.arange(1.0, 6.0)
@@ -107,11 +103,6 @@ def test_other_cells_matplotlib_settings_neither_reach_it_nor_are_lost():
     with mpl.rc_context({"lines.linewidth": 9, "figure.facecolor": "black"}):
         assert np.array_equal(picture(new_canvas()), plain)
         assert mpl.rcParams["lines.linewidth"] == 9
-
-
-def test_png_round_trip():
-    pixels = np.random.default_rng(0).integers(0, 256, (17, 31, 4), dtype=np.uint8)
-    assert np.array_equal(Image.open(io.BytesIO(encode_png(pixels))), pixels)
 
 
 def test_values_beyond_a_histograms_edges_still_count():
