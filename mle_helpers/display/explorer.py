@@ -13,7 +13,16 @@ from .frame import Frame, draw_frame
 from .kernel import on_main_thread, running_cell
 from .lookahead import Lookahead, State
 from .snapshot import snapshot
-from .widgets import ChoiceRow, ControlPanel, SliderRow, Sweep, button, button_row, close_tree
+from .widgets import (
+    ChoiceRow,
+    ControlPanel,
+    Preloader,
+    SliderRow,
+    Sweep,
+    button,
+    button_row,
+    close_tree,
+)
 
 _FIRST_ROW_INCHES, _NEXT_ROW_INCHES = 3.4, 2.2
 
@@ -60,7 +69,8 @@ class Explorer:
         self._panel: ControlPanel | None = None
         self._output: DisplayHandle | None = None
         self._resetting = False
-        self._lookahead = Lookahead(controls, self.draw)
+        self._preloader: Preloader | None = None
+        self._lookahead = Lookahead(controls, self.draw, self._preload)
         self._drawn = State(self.values, self.seed)
         self.frame = self.draw(*self._drawn)
         for row in self.rows.values():
@@ -84,8 +94,9 @@ class Explorer:
     def show(self) -> None:
         if self.controls:
             starts = "; ".join(f"{c.label} = {c.default}" for c in self.controls.values())
+            self._preloader = Preloader()
             self._panel = ControlPanel(
-                [*self.rows.values(), button_row(list(self.buttons.values()))],
+                [*self.rows.values(), button_row([self._preloader, *self.buttons.values()])],
                 f"Run this cell to move the controls. They start at: {starts}.",
             )
             display(self._panel)
@@ -106,8 +117,13 @@ class Explorer:
         self._changed()
 
     def close(self) -> None:
+        self._lookahead.stop()
         if self._panel is not None:
             close_tree(self._panel)
+
+    def _preload(self, frames: list[Frame]) -> None:
+        if self._preloader is not None:
+            self._preloader.load(frames)
 
     def _changed(self, _: Any = None) -> None:
         if not self._resetting:

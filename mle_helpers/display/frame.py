@@ -24,6 +24,10 @@ class Frame:
     printed: str = ""
     problem: str = ""
 
+    @property
+    def url(self) -> str:
+        return f"data:image/png;base64,{b64encode(self.png).decode()}"
+
     def bundle(self) -> dict[str, str]:
         """HTML, because JupyterLab gives a bare PNG neither alt text nor a caption."""
         width, height = (round(inches * CSS_PIXELS_AN_INCH) for inches in (WIDTH, self.height))
@@ -33,7 +37,7 @@ class Frame:
             parts.append(
                 f'<img alt="{escape(self.caption)}" width="{width}" height="{height}" '
                 'style="display:block;max-width:100%;height:auto;margin:0" '
-                f'src="data:image/png;base64,{b64encode(self.png).decode()}">'
+                f'src="{self.url}">'
             )
         # Two lines are reserved, so that a longer caption does not push the page down.
         caption = escape(self.caption).replace("$", "<span>$</span>")

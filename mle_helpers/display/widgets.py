@@ -8,6 +8,7 @@ import numpy as np
 from traitlets import CInt
 
 from .controls import Choice, Slider
+from .frame import Frame
 
 _ROW_WIDTH = "416px"
 _LABEL = {"description_width": "128px"}
@@ -103,6 +104,21 @@ class Sweep(widgets.Play):
     def _rest_unless_paused(self, _: Any) -> None:
         if not self.playing and (self.value == self.max or self.value != self._slider.value):
             self.value = self._AT_REST
+
+
+class Preloader(widgets.HTML):
+    """Gets pictures decoded before they are shown. A browser decodes only what it paints."""
+
+    def __init__(self) -> None:
+        super().__init__(layout={"margin": "0", "height": "1px", "overflow": "hidden"})
+
+    def load(self, frames: list[Frame]) -> None:
+        speck = "float:left;width:1px;height:1px;opacity:0.01"
+        self.value = "".join(
+            f'<div style="{speck};background-image:url({frame.url})"></div>'
+            for frame in frames
+            if frame.png
+        )
 
 
 class ControlPanel(widgets.HBox):

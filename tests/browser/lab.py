@@ -63,6 +63,11 @@ class Lab:
         self.command("notebook:run-cell")
         return cell
 
+    def execute(self, code):
+        kernel = f"{_NOTEBOOK}.sessionContext.session.kernel"
+        script = f"async code => {{ await {kernel}.requestExecute({{code}}).done }}"
+        self.page.evaluate(script, code)
+
     def shut_down_kernel(self):
         self.page.evaluate(f"async () => {{ await {_NOTEBOOK}.sessionContext.shutdown() }}")
 

@@ -49,6 +49,24 @@ def test_an_arrow_key_changes_the_picture(cell):
     assert cell.locator(PICTURE).get_attribute("src") != before
 
 
+def test_the_next_picture_waits_in_the_page_and_moves_no_button(lab, cell):
+    # On a busy machine no frame would count as quick.
+    lab.execute("from mle_helpers.display import lookahead; lookahead._QUICK_SECONDS = 60")
+    first = cell.locator(PICTURE).get_attribute("src")
+    buttons = cell.get_by_role("button", name=re.compile("New sample|Reset")).all()
+    places = [button.bounding_box() for button in buttons]
+    cell.get_by_role("slider").first.press("ArrowRight")
+    expect_n(cell, 40)
+    specks = cell.locator('[style*="data:image/png"]')
+    expect(specks.first).to_have_css("background-image", f'url("{first}")')
+    waiting = specks.evaluate_all("specks => specks.map(speck => speck.style.backgroundImage)")
+    assert len(waiting) == 4, "a stop each way, for two sliders"
+    assert [button.bounding_box() for button in buttons] == places
+    cell.get_by_role("slider").first.press("ArrowRight")
+    expect_n(cell, 50)
+    assert f'url("{cell.locator(PICTURE).get_attribute("src")}")' in waiting
+
+
 def test_a_value_between_the_stops_can_be_typed(cell):
     box = cell.get_by_role("spinbutton").first
     box.fill("149")

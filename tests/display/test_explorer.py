@@ -1,10 +1,7 @@
 import gc
-import signal
 import threading
 import warnings
 import weakref
-from functools import partial
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -12,8 +9,6 @@ from ipywidgets.widgets.widget import _instances as open_widgets
 
 from mle_helpers.display import (
     explore,
-    kernel,
-    lookahead,
     probability,
     replications,
     sample_size,
@@ -21,6 +16,7 @@ from mle_helpers.display import (
 )
 
 from ..frames import shown
+from .fake_kernel import fake_kernel
 
 NOTEBOOK = """
 x = np.array([1.0, 2.0])
@@ -40,19 +36,6 @@ def run(source=NOTEBOOK):
     namespace = {"__name__": "__main__", "np": np, "explore": explore, "sample_size": sample_size}
     exec(source, namespace)
     return namespace
-
-
-def fake_kernel(monkeypatch, cell="cell", request="run"):
-    queue = []
-    parent = {"metadata": {"cellId": cell}, "header": {"msg_id": request}}
-    loop = SimpleNamespace(
-        add_callback=lambda *call: queue.append(partial(*call)),
-        call_later=lambda _, *call: queue.append(partial(*call)),
-    )
-    monkeypatch.setattr(
-        kernel, "_kernel", lambda: SimpleNamespace(get_parent=lambda: parent, io_loop=loop)
-    )
-    return queue
 
 
 def test_an_error_shows_in_place_and_the_next_move_recovers():
@@ -119,7 +102,7 @@ def test_a_copy_in_another_cell_leaves_the_original_alive(monkeypatch):
 
 
 def test_moves_from_another_thread_are_drawn_once_on_the_main_thread(monkeypatch):
-    queue, drawn = fake_kernel(monkeypatch), []
+    loop, drawn = fake_kernel(monkeypatch), []
     explorer = explore(n=sample_size(5))(lambda ax, n: drawn.append(n))
 
     def drag():
@@ -130,71 +113,8 @@ def test_moves_from_another_thread_are_drawn_once_on_the_main_thread(monkeypatch
     thread.start()
     thread.join()
     assert drawn == [5]
-    for callback in queue:
-        callback()
+    loop.idle(0)
     assert drawn == [5, 8]
-
-
-@pytest.fixture
-def stepping(monkeypatch):
-    """An explorer, the values it has drawn, and a move after which the kernel idles."""
-    queue, drawn = fake_kernel(monkeypatch), []
-    monkeypatch.setattr(lookahead, "_QUICK_SECONDS", np.inf)
-
-    @explore(n=sample_size(5, high=10))
-    def counter(ax, rng, n, note=drawn.append):
-        note(n)
-        if n == 1:
-            signal.raise_signal(signal.SIGINT)
-        return f"{n} {rng.random()}"
-
-    def move(*values):
-        for value in values:
-            counter.rows["n"].field.value = value
-        while queue:
-            queue.pop(0)()
-
-    return counter, drawn, move
-
-
-def test_a_steady_move_finds_its_frame_ready_and_draws_each_stop_once(stepping):
-    counter, drawn, move = stepping
-    move(6)
-    assert drawn == [5, 6, 7] and counter.frame.caption.startswith("6 ")
-    for n in (7, 8, 9, 10):
-        move(n)
-    assert drawn == [5, 6, 7, 8, 9, 10]
-    assert shown(counter.frame) == shown(counter.draw({"n": 10}, 0))
-
-
-def test_a_wrong_guess_is_never_shown(stepping):
-    counter, _, move = stepping
-    move(6)
-    counter.new_sample()
-    move(7)
-    assert shown(counter.frame) == shown(counter.draw({"n": 7}, 1))
-    move(6)
-    assert shown(counter.frame) == shown(counter.draw({"n": 6}, 1))
-
-
-def test_jumps_fast_drags_and_slow_functions_are_not_drawn_ahead(stepping, monkeypatch):
-    _, drawn, move = stepping
-    move(8)
-    move(7, 6, 3)
-    monkeypatch.setattr(lookahead, "_QUICK_SECONDS", 0)
-    move(4)
-    assert drawn == [5, 8, 7, 6, 3, 4]
-
-
-def test_the_stop_button_ends_a_frame_that_is_drawn_ahead(stepping):
-    counter, drawn, move = stepping
-    usual = signal.signal(signal.SIGINT, signal.SIG_IGN)  # as in an idle kernel
-    try:
-        move(3, 2)
-    finally:
-        restored = signal.signal(signal.SIGINT, usual)
-    assert drawn[-1] == 1 and restored is signal.SIG_IGN
-    assert not counter.canvas.reusable, "the frame was cut short"
 
 
 def test_prints_and_warnings_show_in_place_as_text():
