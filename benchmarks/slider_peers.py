@@ -11,14 +11,14 @@ import matplotlib.pyplot as plt
 import numpy as np
 from IPython.display import Image, display
 
-from mle_helpers.display import frame, lookahead
+from mle_helpers.display import frame
 from mle_helpers.display.canvas import WIDTH, Canvas
 from mle_helpers.display.explorer import Explorer
 from mle_helpers.display.legend import labelled_artists
+from mle_helpers.display.lookahead import Lookahead, State
 from mle_helpers.display.png import encode_png
 from tests.lessons.running import corners
 
-QUICK_SECONDS = lookahead._QUICK_SECONDS
 # A browser shows a file that it has seen before sooner, which would flatter every later pass.
 frame.encode_png = lambda pixels: encode_png(pixels) + os.urandom(6)
 
@@ -28,10 +28,21 @@ def list_explorers(namespace: dict[str, Any]) -> None:
     print(json.dumps([[name, explorer.on_release] for name, explorer in found.items()]))
 
 
+class NoLookahead(Lookahead):
+    def frame(self, before: State, wanted: State) -> frame.Frame:
+        return self._draw(*wanted)
+
+
+def forget_frames(explorer: Explorer, draw_ahead: bool) -> None:
+    explorer._lookahead.stop()
+    kind = Lookahead if draw_ahead else NoLookahead
+    explorer._lookahead = kind(explorer.controls, explorer.draw, explorer._preload)
+
+
 def plan_moves(explorer: Explorer, count: int, draw_ahead: bool = True) -> None:
     """A run of steps for each control, away from its default and turning only at an end."""
-    lookahead._QUICK_SECONDS = QUICK_SECONDS if draw_ahead else 0
     explorer.reset()
+    forget_frames(explorer, draw_ahead)
     # A new canvas, so that no pass gains from the labels that an earlier one drew.
     canvas = explorer.canvas
     explorer.canvas = Canvas(canvas.grid, canvas.height, canvas.projection)
@@ -58,7 +69,7 @@ def go_to_costliest_corner(explorer: Explorer) -> None:
         explorer.draw(values, explorer.seed)
         return time.perf_counter() - start
 
-    lookahead._QUICK_SECONDS = 0
+    forget_frames(explorer, draw_ahead=False)
     corner = max(corners(explorer), key=cost)
     for name, value in corner.items():
         explorer.rows[name].field.value = value
@@ -93,7 +104,7 @@ def empty_trip() -> None:
         file = io.BytesIO()
         plt.imsave(file, np.full((20, 20), shade), vmin=0, vmax=1)
         pictures.append(Image(file.getvalue()))
-    slider = widgets.IntSlider()
+    slider = widgets.IntSlider(max=10_000)
     display(slider)
     output = display(pictures[0], display_id=True)
     slider.observe(lambda change: output.update(pictures[change.new % 2]), "value")

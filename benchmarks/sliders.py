@@ -18,8 +18,9 @@ from mle_helpers.student_copy import copy_lessons
 from tests.browser.lab import Lab, open_lab
 from tests.lessons.running import LESSON_PATHS
 
-MOVES = 18
-SCRATCH = "# scratch cell\n"
+MOVES, MOVES_A_TURN = 24, 6
+SCRATCH, EMPTY = "# scratch cell\n", "# empty trip\n"
+IMPORT = "from benchmarks import slider_peers\n"
 CONTROLS = ".noUi-handle, select"
 
 # From the key going down, or a menu changing, until the next picture in the cell has been decoded.
@@ -44,7 +45,7 @@ STOPWATCH = """cell => {
 
 
 def in_scratch_cell(lab: Lab, code: str) -> Locator:
-    cell = lab.rewrite_and_run(SCRATCH, f"{SCRATCH}from benchmarks import slider_peers\n{code}")
+    cell = lab.rewrite_and_run(SCRATCH, SCRATCH + IMPORT + code)
     lab.page.wait_for_timeout(300)
     return cell
 
@@ -53,40 +54,49 @@ def ask_kernel(lab: Lab, code: str) -> list:
     return json.loads(in_scratch_cell(lab, code).locator(".jp-OutputArea-output pre").inner_text())
 
 
-def time_moves(lab: Lab, cell: Locator, moves: list[tuple[int, int]]) -> float:
+def time_moves(lab: Lab, cell_text: str, moves: list[tuple[int, int]]) -> list[float]:
     """Each move is a control's position on the page and a step of +1 or -1."""
+    cell = lab.cell(cell_text)
     cell.locator("img").scroll_into_view_if_needed()
+    lab.page.wait_for_timeout(200)
     laps = []
     for position, step in moves:
         control = cell.locator(CONTROLS).nth(position)
         control.focus()
         in_menu = control.evaluate("control => control.selectedIndex")
-        lab.page.wait_for_timeout(80)
         cell.evaluate(STOPWATCH)
+        lab.page.wait_for_timeout(80)
         if in_menu is None:
             lab.page.keyboard.press("ArrowRight" if step > 0 else "ArrowLeft")
         else:
             control.select_option(index=in_menu + step)
         laps.append(lab.page.evaluate("window.lap"))
-    return median(laps)
+    return laps
 
 
 def time_explorer(lab: Lab, name: str, label: str) -> bool:
     """Print the explorer's row, and tell whether it meets the target."""
+    own_cell = f"def {name}("
 
-    def ours(call: str) -> float:
-        moves = ask_kernel(lab, f"slider_peers.{call}")
-        return time_moves(lab, lab.cell(f"def {name}("), moves)
+    def alone(call: str) -> float:
+        return median(time_moves(lab, own_cell, ask_kernel(lab, f"slider_peers.{call}")))
 
     moves = ask_kernel(lab, f"slider_peers.plan_moves({name}, {MOVES})")
-    empty = time_moves(lab, in_scratch_cell(lab, "slider_peers.empty_trip()"), [(0, 1)] * MOVES)
-    peer = time_moves(lab, in_scratch_cell(lab, f"slider_peers.with_interact({name})"), moves)
-    usual = ours(f"plan_moves({name}, {MOVES})")
-    unforeseen = ours(f"plan_moves({name}, {MOVES}, draw_ahead=False)")
-    corner = ours(f"go_to_costliest_corner({name})")
+    in_scratch_cell(lab, f"slider_peers.with_interact({name})")
+    laps: dict[str, list[float]] = {own_cell: [], EMPTY: [], SCRATCH: []}
+    # In turns, since the machine's speed drifts.
+    for start in range(0, MOVES, MOVES_A_TURN):
+        turn = moves[start : start + MOVES_A_TURN]
+        for cell, times in laps.items():
+            times += time_moves(lab, cell, [(0, 1)] * len(turn) if cell == EMPTY else turn)
+            if cell == own_cell:
+                lab.page.wait_for_timeout(700)  # or its drawing ahead would slow the peers
+    usual, empty, peer = map(median, laps.values())
+    unforeseen = alone(f"plan_moves({name}, {MOVES // 2}, draw_ahead=False)")
+    corner = alone(f"go_to_costliest_corner({name})")
     print(
         f"| {label} | {usual:.0f} | {peer:.0f} | {peer / usual:.1f} | {empty:.0f} "
-        f"| {usual / empty:.1f} | {unforeseen:.0f} | {corner:.0f} |",
+        f"| {usual / empty:.2f} | {unforeseen:.0f} | {corner:.0f} |",
         flush=True,
     )
     return (peer >= 5 * usual or usual <= 1.5 * empty) and corner <= peer
@@ -111,7 +121,8 @@ def lab_with_scratch_cells() -> Iterator[Lab]:
         for path in Path(folder).glob("*.ipynb"):
             notebook = nbformat.read(path, as_version=4)
             scratch = f"{SCRATCH}import sys; sys.path.append({root!r})"
-            notebook.cells.append(nbformat.v4.new_code_cell(scratch))
+            empty = f"{EMPTY}{IMPORT}slider_peers.empty_trip()"
+            notebook.cells += map(nbformat.v4.new_code_cell, [scratch, empty])
             nbformat.write(notebook, path)
         with open_lab(folder) as lab:
             yield lab
