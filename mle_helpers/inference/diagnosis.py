@@ -127,6 +127,10 @@ def _examine(objective: Objective, start: Point, peak: Peak) -> Summit:
     _refuse_whole_numbers(objective, peak.point)
     refuse_asymptote(objective, peak)
     refuse_overflow(objective, peak)
+    if peak.steepness:
+        summit = Summit(peak, widths={0: _FALLEN / peak.steepness})
+        _check_edges(objective, summit, 0)
+        return summit
     noise = objective.noise(peak.point)
     if noise > _bearable_noise(peak) or _is_singular(objective, peak):
         refuse_long_ridge(objective, start, peak.point)

@@ -17,6 +17,7 @@ from scipy import optimize
 from scipy.linalg import lapack
 
 from ..models.sample import Array
+from .cliff import Brink, find_brink, is_over_cliff
 from .objective import Objective, Point
 
 _BEND = 0.04  # the second difference over a step of a fifth of a standard error
@@ -33,6 +34,8 @@ class Peak:
     root: Array | None = None
     # The points passed on the way up, with their values.
     trail: list[tuple[Point, float]] = field(default_factory=list)
+    # The size of the slope, if a single parameter rises straight to a cliff here.
+    steepness: float | None = None
 
 
 class _Derivatives(NamedTuple):
@@ -40,6 +43,11 @@ class _Derivatives(NamedTuple):
     hessian: Array  # negated
     step: float
     doubt: float  # how much the Hessian changed, relatively, when the step was last halved
+
+
+class _Arrived(Exception):
+    def __init__(self, brink: Brink) -> None:
+        self.brink = brink
 
 
 def first_frame(objective: Objective, point: Point) -> Array:
@@ -68,12 +76,19 @@ class _Climber:
         self.objective, self.point, self.value = objective, point, value
         self.frame = frame.copy()
         self.trail: list[tuple[Point, float]] = []
+        self.seeks_brink = len(point) == 1
         self.bounded = [
             i for i, ends in enumerate(objective.bounds) if min(map(abs, ends)) < math.inf
         ]
 
     def gain(self, step: Array) -> float:
-        return self.objective(self.objective.move(self.point, step.tolist())) - self.value
+        point = self.objective.move(self.point, step.tolist())
+        height = self.objective(point)
+        if self.seeks_brink and is_over_cliff(height, self.value):
+            self.seeks_brink = False
+            if brink := find_brink(self.objective, self.point[0], self.value, point[0]):
+                raise _Arrived(brink)
+        return height - self.value
 
     def bounded_length(self, step: Array) -> float:
         return max([1e-300, *(abs(step.item(i)) for i in self.bounded)])
@@ -311,6 +326,14 @@ def climb(objective: Objective, start: Point, frame: Array | None = None) -> Pea
     if not start:
         return Peak([], objective(start), np.empty((0, 0)))
     frame = first_frame(objective, start) if frame is None else frame
+    try:
+        return _ascend(objective, start, frame)
+    except _Arrived as arrived:
+        place, height, steepness = arrived.brink
+        return Peak([place], height, frame, steepness=steepness)
+
+
+def _ascend(objective: Objective, start: Point, frame: Array) -> Peak:
     climber = _Climber(objective, start, objective(start), frame)
     root = climber.newton(200)
     rng = None

@@ -155,6 +155,32 @@ def test_a_jump_gets_the_exact_interval(outside, start):
     assert fit.interval() == pytest.approx(mle.fit("uniform", G).interval())
 
 
+@pytest.mark.parametrize("outside", [-np.inf, -1e300])
+@pytest.mark.parametrize("n", [1, 25, 10**6])
+@pytest.mark.parametrize("edge", [3e-9, 7.3, -2e9])
+def test_a_jump_is_found_to_the_last_digit_in_few_calls(outside, n, edge):
+    calls = []
+
+    def loglik(t):
+        calls.append(t)
+        return -n * np.log(t / edge) if t / edge > 0 and abs(t) >= abs(edge) else outside
+
+    fit = mle.fit_likelihood(loglik, {"t": 1.2 * edge})
+    assert fit.estimates["t"] == edge and len(calls) < 150
+    assert max(fit.interval(), key=abs) == pytest.approx(edge * 20 ** (1 / n), rel=1e-8)
+
+
+def test_a_smooth_peak_just_before_a_cliff_is_not_mistaken_for_its_edge():
+    fit = mle.fit_likelihood(lambda t: -50 * (t - 1.5) ** 2 if t > 1.45 else -np.inf, {"t": 9})
+    assert fit.regular
+    assert [fit.estimates["t"], fit.standard_errors["t"]] == pytest.approx([1.5, 0.1])
+
+
+def test_a_spike_at_a_cliff_is_no_maximum():
+    with pytest.raises(mle.NoMaximumError):
+        mle.fit_likelihood(lambda t: -np.log(t - 2) if t >= 2 else -np.inf, {"t": 9})
+
+
 @pytest.mark.parametrize(("scale", "offset"), UNITS[:4])
 def test_a_corner(scale, offset):
     x = offset + scale * G
