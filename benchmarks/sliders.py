@@ -18,7 +18,7 @@ from mle_helpers.student_copy import copy_lessons
 from tests.browser.lab import Lab, open_lab
 from tests.lessons.running import LESSON_PATHS
 
-MOVES, MOVES_A_TURN = 24, 6
+MOVES, MOVES_A_TURN = 24, 12
 SCRATCH, EMPTY = "# scratch cell\n", "# empty trip\n"
 IMPORT = "from benchmarks import slider_peers\n"
 CONTROLS = ".noUi-handle, select"
@@ -58,7 +58,8 @@ def time_moves(lab: Lab, cell_text: str, moves: list[tuple[int, int]]) -> list[f
     """Each move is a control's position on the page and a step of +1 or -1."""
     cell = lab.cell(cell_text)
     cell.locator("img").scroll_into_view_if_needed()
-    lab.page.wait_for_timeout(200)
+    # For a second after a scroll every move is slower, which would narrow the gap to an empty trip.
+    lab.page.wait_for_timeout(1200)
     laps = []
     for position, step in moves:
         control = cell.locator(CONTROLS).nth(position)
@@ -89,8 +90,6 @@ def time_explorer(lab: Lab, name: str, label: str) -> bool:
         turn = moves[start : start + MOVES_A_TURN]
         for cell, times in laps.items():
             times += time_moves(lab, cell, [(0, 1)] * len(turn) if cell == EMPTY else turn)
-            if cell == own_cell:
-                lab.page.wait_for_timeout(700)  # or its drawing ahead would slow the peers
     usual, empty, peer = map(median, laps.values())
     unforeseen = alone(f"plan_moves({name}, {MOVES // 2}, draw_ahead=False)")
     corner = alone(f"go_to_costliest_corner({name})")
