@@ -5,7 +5,7 @@ from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
-from traitlets import CInt
+from traitlets import CInt, Int
 
 from .controls import Choice, Slider
 from .frame import Frame
@@ -15,9 +15,13 @@ _LABEL = {"description_width": "128px"}
 _SWEEP_STEP_MILLISECONDS = 300
 
 
+# By default each move is echoed to the browser, a message that the picture would wait behind.
 class _Track(widgets.IntSlider):
-    # By default each move is echoed to the browser, a message that the picture would wait behind.
     value = CInt(0).tag(sync=True, echo_update=False)
+
+
+class _Menu(widgets.Dropdown):
+    index = Int(None, allow_none=True).tag(sync=True, echo_update=False)
 
 
 class SliderRow(widgets.HBox):
@@ -67,7 +71,7 @@ class SliderRow(widgets.HBox):
 
 class ChoiceRow(widgets.HBox):
     def __init__(self, control: Choice) -> None:
-        self.field = widgets.Dropdown(
+        self.field = _Menu(
             options=control.stops,
             value=control.default,
             description=control.label,
