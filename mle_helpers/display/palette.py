@@ -1,4 +1,4 @@
-"""A figure in 256 colours: a third of the bytes to send, and a quarter for a browser to decode."""
+"""A figure in 256 colours: under half the bytes to send, and less for a browser to decode."""
 
 from typing import NamedTuple
 
